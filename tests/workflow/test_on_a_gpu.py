@@ -166,7 +166,7 @@ def test_norms_are_learnt_on_the_card_and_give_its_scores_on_the_processor(proje
     monkeypatch.setenv("IMPLICATA_DEVICE", "cpu")
     rated = pd.read_parquet(run / "scores/stimuli/sense.parquet")
     found = api.plausibility(rated["prompt"], model=run / "models/sense/adapter.safetensors")
-    np.testing.assert_allclose(found["plausibility"], rated["score"], atol=1e-3)
+    np.testing.assert_allclose(found["rating"], rated["score"], atol=1e-3)
     scores = pd.read_parquet(run / "scores/norms/gaps.parquet").query("word == 'ox'")
     adapter = run / "models/gaps/adapter.safetensors"
     found = api.cloze([f"{gap} ___." for gap in GAPS], candidates="ox", top=0, model=adapter)
