@@ -2,6 +2,10 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
+
+from implicata import progress
+from implicata.workflow import jobs
 
 ITEMS = "item,condition,sentence\n1,a,He began the [book].\n1,b,He read the [book].\n"
 
@@ -29,3 +33,20 @@ def test_a_failure_ends_with_its_cause_once(tmp_path):
     assert " failed. See results/logs/" in failed
     assert cause.startswith("Error: ")
     assert "text.conllu" in cause
+
+
+def test_the_time_left_goes_by_whole_shards_from_the_first_one_on(tmp_path, monkeypatch, capsys):
+    shards = [[tmp_path / f"{stage}-{n}" for stage in ("parses", "events")] for n in range(4)]
+    made, clock = (path for shard in shards for path in shard), [0]
+
+    def sleep(_):
+        clock[0] += 60
+        next(made).touch()
+
+    monkeypatch.setattr(jobs, "time", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    jobs.watch_shards(shards)
+    assert capsys.readouterr().err.splitlines() == [
+        "corpus: 1 of 3 further shards, about 0:04:00 left",
+        "corpus: 2 of 3 further shards, about 0:02:00 left",
+    ]

@@ -20,8 +20,6 @@ from implicata.workflow.stages import Stages
 # Wikimedia refuses more than this from one address.
 _CONNECTIONS = 2
 _SECONDS_BETWEEN_LOOKS = 10
-_MANY_JOBS = 20
-"""Of one rule, for it to get an estimate of the time left."""
 
 
 def launcher(engine: Engine, device: str, cards: Collection[str]) -> Callable[..., str]:
@@ -58,11 +56,12 @@ def supervise(
         capacity.require_disk(
             (stages.store_of(job.output[0]), job.resources.get("stored_mb", 0)) for _, job in steps
         )
-        outputs = defaultdict(list)
-        for rule, job in steps:
-            outputs[rule].append(Path(job.output[0]))
-        several = {rule: paths for rule, paths in outputs.items() if len(paths) >= _MANY_JOBS}
-        threading.Thread(target=_watch, args=(several,), daemon=True).start()
+        # Only shards are alike enough for their number to tell the time left.
+        shards = defaultdict(list)
+        for _, job in steps:
+            if shard := job.wildcards.get("shard"):
+                shards[shard].append(Path(job.output[0]))
+        threading.Thread(target=watch_shards, args=([*shards.values()],), daemon=True).start()
         if engine.mode == "local" and not site.cluster:
             sharing.announce((job for _, job in steps), shared)
             engine.before("exit", lambda: shared.unlink(missing_ok=True))
@@ -80,18 +79,15 @@ def supervise(
     engine.after("error", show_failures)
 
 
-def _watch(pending: dict[str, list[Path]]) -> None:
-    """Report on each rule's pending outputs, wherever their jobs run, until the process ends."""
-    stages: dict[str, Progress] = {}
-    while True:
+def watch_shards(pending: list[list[Path]]) -> None:
+    """Report on the shards, wherever their jobs run, until each has all its outputs."""
+    progress = None
+    while pending:
         time.sleep(_SECONDS_BETWEEN_LOOKS)
-        for rule, paths in pending.items():
-            left = [path for path in paths if not path.exists()]
-            if len(left) == len(paths):
-                continue
-            # A stage's clock starts with its first result, not with the run.
-            if rule not in stages:
-                stages[rule] = Progress(len(left), "further jobs", rule)
-            elif left:
-                stages[rule].advance(len(paths) - len(left))
-            pending[rule] = left
+        left = [paths for paths in pending if not all(path.exists() for path in paths)]
+        if len(left) < len(pending):
+            if progress:
+                progress.advance(len(pending) - len(left))
+            # The clock starts with the first whole shard, not with the download or the queue.
+            progress = progress or Progress(len(left), "further shards", "corpus")
+        pending = left
