@@ -19,6 +19,7 @@ import numpy as np
 from implicata.locations import RESOURCES
 from implicata.report.study import write_section
 from implicata.sentences import reader
+from implicata.sentences.stored import Stored
 from implicata.sentences.texts import write_results
 from tests.evaluating import Evaluated
 from tests.support import made
@@ -37,7 +38,7 @@ def prepare(scratch, items, subset):
         made(scratch, reader.read, file=scratch / "items.csv"),
         np.random.default_rng(0),
     )
-    texts = reader.Stored.open(stimuli).texts
+    texts = Stored.open(stimuli).texts
 
     def score(out):
         size = sum(len(text.words) for text in texts)

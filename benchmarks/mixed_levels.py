@@ -13,8 +13,8 @@ from scipy.stats import binomtest
 
 from benchmarks.simulated import Experiment, place_of, read_and_score
 from implicata.sentences.mixed_models import Models
-from implicata.sentences.reader import Stored
 from implicata.sentences.results import Scored
+from implicata.sentences.stored import Stored
 from implicata.sentences.variables import Variables
 
 USUAL, FEW = Experiment(40), Experiment(40, items=8, missing=0.3)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.sentences import reader
+from implicata.sentences.stored import Stored
 from implicata.sentences.texts import write_results
 
 WORDS = (
@@ -109,7 +110,7 @@ def read_and_score(folder: Path, file: Path, model, **keys):
     for name in ("read", "scores"):
         (folder / name).mkdir(parents=True)
     reader.read(folder / "read", file=file, **keys)
-    texts = reader.Stored.open(folder / "read").texts
+    texts = Stored.open(folder / "read").texts
     values = [np.array(model(text.words), float) for text in texts]
     by_word, by_text = np.concatenate(values).tolist(), [-own.sum() for own in values]
     write_results(folder / "scores", texts, {"surprisal": by_word}, {"score": by_text})

@@ -8,8 +8,10 @@ import pytest
 
 from implicata.norms import marks
 from implicata.sentences import mixed_models, reader
+from implicata.sentences.stored import Stored
 from implicata.sentences.texts import write_results
 from tests.evaluating import Evaluated, metrics_of
+from tests.sentences.experiment import ITEMS
 from tests.support import made
 
 
@@ -24,9 +26,19 @@ def read(tmp_path):
         text = content if isinstance(content, str) else content.to_csv(index=False)
         (out / "stimuli.csv").write_text(text)
         reader.read(out, file=out / "stimuli.csv", **keys)
-        return reader.Stored.open(out)
+        return Stored.open(out)
 
     return read
+
+
+@pytest.fixture
+def joined(read, tmp_path):
+    def joined(results, items=ITEMS, name="results.csv", recipe=None, **keys):
+        text = results if isinstance(results, str) else results.to_csv(index=False)
+        (tmp_path / name).write_text(text)
+        return read(items, data=tmp_path / name, data_recipe=recipe, **keys)
+
+    return joined
 
 
 @pytest.fixture

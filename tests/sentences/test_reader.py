@@ -7,7 +7,7 @@ from implicata.config.entries import DatasetEntry
 from implicata.errors import UserError
 from implicata.sentences import config
 from implicata.sentences.layouts import bracketed
-from implicata.sentences.reader import describe_design
+from implicata.sentences.stored import describe_design
 from tests.support import context
 
 PAIRS = """item,condition,sentence,rt

@@ -13,7 +13,7 @@ from implicata.frames.items import Item, read_items
 from implicata.frames.prompts import prompt
 from implicata.norms import marks
 from implicata.norms.network import Example, Source
-from implicata.sentences.reader import Stored
+from implicata.sentences.stored import Stored
 from implicata.stats.units import item_means
 
 LOWEST, HIGHEST = 1, 7

@@ -7,7 +7,7 @@ from implicata.languages import UNSPACED
 from implicata.report.check import write_check
 from implicata.report.sections import marked
 from implicata.sentences.events import describe, read_events
-from implicata.sentences.reader import Stored, describe_design
+from implicata.sentences.stored import Stored, describe_design
 
 
 def check(

@@ -11,9 +11,9 @@ import numpy as np
 from implicata import languages
 from implicata.sentences.contrasts import Cells
 from implicata.sentences.design import Design
-from implicata.sentences.reader import Stored
 from implicata.sentences.regions import regions_of
 from implicata.sentences.results import Results
+from implicata.sentences.stored import Stored
 from implicata.sentences.texts import WHOLE
 from implicata.stats import units
 from implicata.stats.contests import Contestant

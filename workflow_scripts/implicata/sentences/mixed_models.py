@@ -13,8 +13,8 @@ from implicata.sentences import analysis
 from implicata.sentences.analysis import Analysis, Model, Predictor, Tested
 from implicata.sentences.contrasts import Contrast, between_conditions, factorial_effects
 from implicata.sentences.plan import SURPRISAL
-from implicata.sentences.reader import Stored
 from implicata.sentences.results import Scored
+from implicata.sentences.stored import Stored
 from implicata.sentences.texts import WHOLE
 from implicata.sentences.variables import Variables
 from implicata.stats import mixed

@@ -11,8 +11,8 @@ import pandas as pd
 from implicata.languages import ends_sentence, frequency, has_frequencies, joined, length
 from implicata.report.wording import listed
 from implicata.sentences.measurements import Measurements
-from implicata.sentences.reader import Stored
 from implicata.sentences.results import Scored
+from implicata.sentences.stored import Stored
 from implicata.stats.resampling import MIN_FRAMES, Floats, Integers, Mask
 from implicata.stats.units import Keys, firsts, item_means, keys_of, linked
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from implicata.sentences.reader import Stored
+from implicata.sentences.stored import Stored
 from implicata.sentences.texts import SCORES, WHOLE, WORDS, Text
 from implicata.stats.evaluation import ScoredDataset
 from implicata.stats.resampling import Floats

@@ -12,9 +12,9 @@ from markupsafe import Markup
 from implicata.report.parts import Part
 from implicata.report.sections import Section
 from implicata.report.tables import ReportTable, estimate_cell, p_cell, score_cell
-from implicata.sentences.reader import describe_design
 from implicata.sentences.regions import region_names, regions_of, write_regions
 from implicata.sentences.results import Results
+from implicata.sentences.stored import describe_design
 from implicata.trials.table import Record
 
 _CHARACTERS_SHOWN = 160

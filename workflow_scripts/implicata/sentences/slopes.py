@@ -12,8 +12,8 @@ from implicata.report.tables import ReportTable, estimate_cell, number, p_cell, 
 from implicata.report.verdicts import Verdict
 from implicata.sentences.analysis import Model
 from implicata.sentences.effects import statistics
-from implicata.sentences.reader import Stored
 from implicata.sentences.results import Results
+from implicata.sentences.stored import Stored
 from implicata.stats.contests import Contest
 from implicata.stats.measures import Gain
 from implicata.stats.metrics import Estimate

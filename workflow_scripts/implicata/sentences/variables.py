@@ -10,8 +10,8 @@ import pandas as pd
 
 from implicata.sentences.analysis import Predictor, Table
 from implicata.sentences.observations import Places, with_first_word
-from implicata.sentences.reader import Stored
 from implicata.sentences.results import Scored
+from implicata.sentences.stored import Stored
 from implicata.stats.formulas import Term
 from implicata.tables.table import key
 from implicata.trials.table import Trials

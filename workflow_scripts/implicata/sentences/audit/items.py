@@ -13,7 +13,7 @@ import numpy as np
 
 from implicata.languages import gaps
 from implicata.sentences.design import FILLER
-from implicata.sentences.reader import Stored
+from implicata.sentences.stored import Stored
 from implicata.sentences.texts import WHOLE, Text
 from implicata.stats.resampling import Floats
 from implicata.tables.table import key

@@ -8,13 +8,14 @@ from implicata.errors import UserError
 from implicata.sentences import reader
 from implicata.sentences.audit.items import Items
 from implicata.sentences.lists.step import how_many
+from implicata.sentences.stored import Stored
 
 
 def inspect(path: Path, *, wishes: dict[str, Any], **keys: Any) -> dict[str, Any]:
     """The keys, with the number of lists. `keys` are the reader's."""
     with TemporaryDirectory() as folder:
         reader.read(Path(folder), file=path, **keys)
-        items = Items(reader.Stored.open(Path(folder)))
+        items = Items(Stored.open(Path(folder)))
     try:
         for name in sorted(wishes.keys() - {"lists"}) if not items.pairs else ():
             raise UserError(f"`{name}` needs conditions to compare. Add a column `condition`.")

@@ -12,7 +12,7 @@ from implicata.errors import UserError
 from implicata.sentences.audit.items import Items
 from implicata.sentences.design import FILLER
 from implicata.sentences.lists import dealing
-from implicata.sentences.reader import Stored
+from implicata.sentences.stored import Stored
 from implicata.tables.table import key
 
 _FORMULA = re.compile(r"\s*([=@]\S|[-+].*(\w\(|\|))")
