@@ -50,7 +50,9 @@ use rule language_step as predict_cloze with:
     benchmark:
         BENCHMARKS / "predict_cloze/{dataset}/{model}.tsv"
     resources:
-        **norm_resources(lambda w, _: 40 * named[w.dataset].about["answers"]),
+        **norm_resources(lambda w, _: 40 * named[w.dataset].about["answers"])
+        # The search for a gap's likeliest words holds thousands of endings for each.
+        | {"mem_mb": retried(lambda w: 2500 + named[w.model].trained.memory_mb)},
     params:
         call=call(PREDICTED, lambda w: named[w.model].settings),
 

@@ -21,19 +21,22 @@ from tests.workflow.project import Project
 GAPS = [f"The {who} {verb} the" for who in tiny.WORDS[3:13] for verb in ("cuts", "starts")]
 
 
+def answers():
+    counts = np.random.default_rng(0).integers(1, 30, (len(GAPS), 3))
+    return "sentence,response,count\n" + "".join(
+        f"{gap} ___.,{word},{count}\n"
+        for gap, own in zip(GAPS, counts, strict=True)
+        for word, count in zip(("grass", "dinner", "ox"), own, strict=True)
+    )
+
+
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("train"))
     tiny.masked(project.home / "base")
     tiny.causal(project.home / "helper")
-    counts = np.random.default_rng(0).integers(1, 30, (len(GAPS), 3))
-    rows = [
-        f"{gap} ___.,{word},{count}\n"
-        for gap, own in zip(GAPS, counts, strict=True)
-        for word, count in zip(("grass", "dinner", "ox"), own, strict=True)
-    ]
-    project.write("norms.csv", "sentence,response,count\n" + "".join(rows))
-    project.write("earlier.csv", "sentence,response,count\n" + "".join(rows))
+    project.write("norms.csv", answers())
+    project.write("earlier.csv", answers())
     rows = [
         f"{item},{condition},{gap} [{word}].\n"
         for item, gap in enumerate(GAPS)

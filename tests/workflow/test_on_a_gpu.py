@@ -12,7 +12,7 @@ from implicata import api
 from tests.distillation.test_distillation import SENTENCES, SMALL
 from tests.language_models import tiny
 from tests.norms.test_plausibility import ratings
-from tests.norms.test_training import GAPS
+from tests.norms.test_training import GAPS, answers
 from tests.parsing.pipelines import spacy_mirror
 from tests.parsing.test_stanza import fetch, site  # noqa: F401
 from tests.role_filler import test_rules as treebank
@@ -36,13 +36,7 @@ def project(tmp_path):
         for condition, noun in (("plausible", o), ("odd", HABITS[at - 1][2]))
     ]
     project.write("design.csv", "item,condition,sentence\n" + "".join(rows))
-    counts = np.random.default_rng(0).integers(1, 30, (len(GAPS), 3))
-    rows = [
-        f"{gap} ___.,{word},{count}\n"
-        for gap, own in zip(GAPS, counts, strict=True)
-        for word, count in zip(("grass", "dinner", "ox"), own, strict=True)
-    ]
-    project.write("norms.csv", "sentence,response,count\n" + "".join(rows))
+    project.write("norms.csv", answers())
     return project
 
 
