@@ -82,6 +82,14 @@ def test_a_setting_that_the_graph_contradicts_is_refused(lab, copy, tmp_path):
         found(tmp_path, copy).imposed_on(validate(given))
 
 
+def test_so_is_a_default_that_was_asked_for_but_not_what_shapes_no_graph(lab, copy, tmp_path):
+    given, graph = lab.config | {"parser": "fast", "outdir": "results"}, found(tmp_path, copy)
+    with pytest.raises(UserError, match=r"events\.pronouns is 'drop', but .* built with 'keep'"):
+        graph.imposed_on(validate(given | {"events": {"pronouns": "drop"}}))
+    text = {"shard_words": 1000, "dump_server": "https://example.org"}
+    assert graph.imposed_on(validate(given | {"text": text})).events.pronouns == "keep"
+
+
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [

@@ -14,6 +14,8 @@ from implicata.graph import description
 from implicata.workflow.memo import digest
 
 Settings = TypeVar("Settings", bound=BaseModel)
+# No graph depends on these.
+_NEUTRAL = {"dump_server", "shard_words", "shards"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class BuiltGraph:
         groups = {}
         for name in ("text", "events", "graph"):
             own, used = getattr(settings, name), self.about["settings"][name]
-            for key, value in own.model_dump(exclude_defaults=True).items():
+            for key, value in own.model_dump(exclude_unset=True, exclude=_NEUTRAL).items():
                 if value != used.get(key):
                     raise UserError(
                         f"{name}.{key} is {value!r}, but the graph in {self.given} was built with "
