@@ -90,6 +90,17 @@ def test_so_is_a_default_that_was_asked_for_but_not_what_shapes_no_graph(lab, co
     assert graph.imposed_on(validate(given | {"text": text})).events.pronouns == "keep"
 
 
+def test_no_run_writes_to_the_folder_that_it_reads(lab, copy, tmp_path):
+    run = lab.results()
+    given = lab.config | {"parser": "fast", "outdir": str(run.parent), "name": run.name}
+    for folder in (run, run / "graph"):
+        with pytest.raises(UserError, match="another `name`"):
+            found(tmp_path, folder).imposed_on(validate(given))
+    assert found(tmp_path, run).imposed_on(validate(given | {"name": "mine"})).name == "mine"
+    with pytest.raises(UserError, match="lies in the folder of the graph"):
+        found(tmp_path, copy).imposed_on(validate(given | {"outdir": str(copy / "results")}))
+
+
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [

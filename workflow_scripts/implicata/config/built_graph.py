@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from implicata.config import corpus_files
-from implicata.config.context import Context
+from implicata.config.context import Context, user_path
 from implicata.errors import UserError
 from implicata.graph import description
 from implicata.workflow.memo import digest
@@ -32,6 +32,7 @@ class BuiltGraph:
 
     def imposed_on(self, settings: Settings) -> Settings:
         """The stimuli's events must be found as the corpus's were, and the methods must say how."""
+        self._require_apart(settings)
         groups = {}
         for name in ("text", "events", "graph"):
             own, used = getattr(settings, name), self.about["settings"][name]
@@ -43,6 +44,22 @@ class BuiltGraph:
                     )
             groups[name] = own.model_copy(update=used)
         return settings.model_copy(update=groups)
+
+    def _require_apart(self, settings: Any) -> None:
+        """A run withdraws from its folder all that its own settings do not make."""
+        outdir = user_path(settings.outdir)
+        run = outdir / (settings.name or "")
+        own = (folder for folder in (run, run / description.FOLDER) if folder.exists())
+        if settings.name and any(map(self.given.samefile, own)):
+            raise UserError(
+                f"corpus: this run would replace {run}, which holds the graph that it is to read. "
+                "Give it another `name`."
+            )
+        if outdir.is_relative_to(self.tables.resolve()):
+            raise UserError(
+                f"outdir: {outdir} lies in the folder of the graph, which is only read. Work in "
+                "another folder."
+            )
 
 
 def find(ctx: Context, values: list[str]) -> BuiltGraph | None:
