@@ -120,3 +120,12 @@ def test_a_bad_copy_is_refused(copy, tmp_path, file, content, message):
 def test_no_text_can_be_added(lab, copy, tmp_path):
     with pytest.raises(UserError, match="Give it alone"):
         found(tmp_path, lab.home / "texts", copy)
+
+
+def test_an_outdir_or_one_table_leads_to_the_right_folder(lab, copy, tmp_path):
+    run = lab.results()
+    folders = {run.parent: run, run / "edges.parquet": run, copy / "graph.json": copy}
+    for given, meant in folders.items():
+        with pytest.raises(UserError, match=r"[Gg]ive (its|the) folder") as refusal:
+            found(tmp_path, given)
+        assert str(refusal.value).endswith(f" {meant}.")

@@ -66,6 +66,8 @@ def find(ctx: Context, values: list[str]) -> BuiltGraph | None:
     try:
         folder = next(filter(description.holds_graph, map(corpus_files.locate, values)), None)
         if not folder:
+            for value in values:
+                _refuse_part(corpus_files.locate(value))
             return None
         if len(values) > 1:
             raise UserError(
@@ -82,3 +84,10 @@ def find(ctx: Context, values: list[str]) -> BuiltGraph | None:
     except PermissionError as error:
         raise UserError(f"corpus: {error}. Ask its owner to let you read it.") from None
     return BuiltGraph(folder, tables, about)
+
+
+def _refuse_part(path: Path) -> None:
+    """One file of a graph is no text and no parses."""
+    names = (description.FILE, "edges.parquet", *description.TABLES)
+    if path.name in names and description.holds_graph(path.parent):
+        raise UserError(f"corpus: {path.name} is part of a graph. Give its folder, {path.parent}.")

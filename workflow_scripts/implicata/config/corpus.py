@@ -16,6 +16,7 @@ from implicata.config.downloads import File
 from implicata.errors import UserError
 from implicata.workflow import store
 from implicata.workflow.memo import digest
+from implicata.workflow.run_folder import runs_in
 
 _READERS = {"xml": "wikitext", "doc": "extracted", "jsonl": "extracted", "plain": "plain"}
 _TOKENS_PER_WORD = 1.15
@@ -172,7 +173,9 @@ def _local(ctx: Context, value: str) -> list[_File]:
         if survey["kind"] != "empty":
             files.append(_File(path.name, ctx.content(path), path, **survey))
     if not files:
-        raise UserError(f"corpus: {value!r} holds no text.")
+        runs = ", ".join(str(run.path) for run in runs_in(corpus_files.locate(value)))
+        advice = runs and f" For a finished graph, give the folder of its run: {runs}."
+        raise UserError(f"corpus: {value!r} holds no text.{advice}")
     examples = {file.kind in _READERS: file.name for file in files}
     if len(examples) > 1:
         raise UserError(
