@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from implicata.config import language_models
 from implicata.config.language_models import LanguageModel, with_precision
 from implicata.config.room import Room
 from implicata.config.settings import validate
@@ -95,6 +96,18 @@ def test_a_precision_goes_to_the_model_that_it_names(tmp_path, key, meant):
     found = with_precision(context(tmp_path), llama(8), {key: "bf16"})
     assert found == (replace(llama(8, "bf16"), id="big-bf16") if meant else llama(8))
     assert found.checkpoint == "big"
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"), [("gpt2", [0, 1]), ("openai-community/gpt2", [0, 1]), ("./gpt2", [2])]
+)
+def test_a_short_name_means_its_repository_and_no_folder(tmp_path, monkeypatch, key, meant):
+    monkeypatch.chdir(tmp_path)
+    ctx, folder = context(tmp_path), {"folder": str(tmp_path.resolve() / "gpt2")}
+    published = [language_models.model(ctx, name) for name in ("gpt2", "openai-community/gpt2")]
+    models = [*published, LanguageModel("own", "local-gpt2", folder, 500)]
+    found = [with_precision(ctx, one, {key: "bf16"}).precision for one in models]
+    assert [n for n, precision in enumerate(found) if precision == "bf16"] == meant
 
 
 def test_unclear_precisions_are_refused(tmp_path):

@@ -91,13 +91,16 @@ class LanguageModel:
         return round(1500 + self.weights_mb + min(self.weights_mb / 2, 16_000))
 
     def is_called(self, key: str) -> bool:
-        """By its name in the results, its Hugging Face id at any revision, or its folder."""
+        """By its name in the results, its short name or id at any revision, or its folder."""
         name, _, revision = key.partition("@")
-        label = _label(name, revision)
-        names = (self.name, self.name.partition("--at-")[0], self.origin.get("repository", ""))
-        return label.lower() in (_label(own).lower() for own in names) or (
-            self.folder is not None and self.folder == user_path(key)
-        )
+        if self.folder and key not in short_names() and self.folder == user_path(key):
+            return True
+        repository = self.origin.get("repository", "")
+        short = (own for own, entry in short_names().items() if entry["id"] == repository)
+        base, at, own_revision = self.name.partition("--at-")
+        names = [_label(own) for own in (base, repository, *short)]
+        names += [own + at + own_revision for own in names]
+        return _label(name, revision).lower() in map(str.lower, names)
 
 
 def with_precision(ctx: Context, found: LanguageModel, setting: Any) -> LanguageModel:
