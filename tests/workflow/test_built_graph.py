@@ -82,6 +82,25 @@ def test_a_setting_that_the_graph_contradicts_is_refused(lab, copy, tmp_path):
         found(tmp_path, copy).imposed_on(validate(given))
 
 
+def test_so_is_a_default_that_was_asked_for_but_not_what_shapes_no_graph(lab, copy, tmp_path):
+    given, graph = lab.config | {"parser": "fast", "outdir": "results"}, found(tmp_path, copy)
+    with pytest.raises(UserError, match=r"events\.pronouns is 'drop', but .* built with 'keep'"):
+        graph.imposed_on(validate(given | {"events": {"pronouns": "drop"}}))
+    text = {"shard_words": 1000, "dump_server": "https://example.org"}
+    assert graph.imposed_on(validate(given | {"text": text})).events.pronouns == "keep"
+
+
+def test_no_run_writes_to_the_folder_that_it_reads(lab, copy, tmp_path):
+    run = lab.results()
+    given = lab.config | {"parser": "fast", "outdir": str(run.parent), "name": run.name}
+    for folder in (run, run / "graph"):
+        with pytest.raises(UserError, match="another `name`"):
+            found(tmp_path, folder).imposed_on(validate(given))
+    assert found(tmp_path, run).imposed_on(validate(given | {"name": "mine"})).name == "mine"
+    with pytest.raises(UserError, match="lies in the folder of the graph"):
+        found(tmp_path, copy).imposed_on(validate(given | {"outdir": str(copy / "results")}))
+
+
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
@@ -101,3 +120,12 @@ def test_a_bad_copy_is_refused(copy, tmp_path, file, content, message):
 def test_no_text_can_be_added(lab, copy, tmp_path):
     with pytest.raises(UserError, match="Give it alone"):
         found(tmp_path, lab.home / "texts", copy)
+
+
+def test_an_outdir_or_one_table_leads_to_the_right_folder(lab, copy, tmp_path):
+    run = lab.results()
+    folders = {run.parent: run, run / "edges.parquet": run, copy / "graph.json": copy}
+    for given, meant in folders.items():
+        with pytest.raises(UserError, match=r"[Gg]ive (its|the) folder") as refusal:
+            found(tmp_path, given)
+        assert str(refusal.value).endswith(f" {meant}.")
