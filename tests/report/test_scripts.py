@@ -43,6 +43,7 @@ def test_a_latex_table_names_its_engine_and_fonts():
         return latex(ReportTable(["ρ"], [[text] for text in texts]), "t").splitlines()[0]
 
     assert needs("Bäckerin") == r"% Needs \usepackage{booktabs,graphicx}"
+    assert needs("β", "α = 0.05", "Δ") == needs("Bäckerin")
     assert needs("„Öl“").endswith(r"\usepackage[T1]{fontenc}")
     assert needs("роман", "を").endswith(
         r"XeLaTeX, \usepackage{fontspec} and the font DejaVu Sans and Noto Sans CJK JP"
