@@ -196,6 +196,22 @@ def test_contrasts_are_paired_by_item_and_corrected_together(make_run):
     assert tests["better"].isna().all() and not notes
 
 
+def test_the_headline_does_not_deny_that_contrasts_differ(make_run):
+    table = pd.DataFrame(
+        {"item": noun, "condition": condition, "sentence": f"The {noun} {verb}."}
+        for noun in NOUNS
+        for condition, verb in (("good", "fell"), ("bad", "sang"))
+    )
+    a, b = np.random.default_rng(0).normal(-30, 0.1, (2, 80))
+    # Both get every pair right, one by a wider margin.
+    a[::2] += 5
+    b[::2] += 9
+    runs = (make_run(n, table.assign(m=m), study="sentences") for n, m in (("a", a), ("b", b)))
+    assert compared(*runs)[1].startswith(
+        "“a” and “b” differ significantly in 1 of 1 contrast, but neither is shown to be better"
+    )
+
+
 def test_what_only_some_runs_have_is_listed_and_not_tested(make_run):
     table = events(20).assign(other=events(30)["m"])
     runs = make_run("a", table), make_run("b", table, ["other"]), make_run("c", table, name="e")

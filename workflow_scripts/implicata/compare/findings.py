@@ -28,11 +28,13 @@ def verdict(tests: Sequence[Paired], first: str, second: str) -> str:
     """`tests` are those between these two runs."""
     leading = [one for one in tests if one.overlap.contest.leading]
     tested = [one for one in leading if one.p_holm is not None]
+    contrasts = [one for one in tests if one.overlap.of_contrast and one.p_holm is not None]
+    clear = sum(one.significant for one in contrasts)
+    among = counted(len(contrasts), "contrasts")
+    differ = f"“{first}” and “{second}” differ significantly in {clear or 'none'} of {among}"
     if not tested:
-        if contrasts := [o for o in tests if o.overlap.of_contrast and o.p_holm is not None]:
-            clear = sum(one.significant for one in contrasts) or "none"
-            among = counted(len(contrasts), "contrasts")
-            return f"“{first}” and “{second}” differ significantly in {clear} of {among}"
+        if contrasts:
+            return differ
         scored = [one for one in tests if one.difference.n and not one.overlap.of_coverage]
         if scored and all(one.identical for one in scored):
             return f"“{first}” and “{second}” give the same scores wherever both have one"
@@ -41,6 +43,8 @@ def verdict(tests: Sequence[Paired], first: str, second: str) -> str:
     ahead, behind = sorted(wins, key=lambda run: -wins[run])
     if not wins[ahead]:
         count = counted(len(tested), "tests")
+        if clear:
+            return f"{differ}, but neither is shown to be better in {count}"
         return f"“{first}” and “{second}” do not differ significantly in {count}"
     return (
         f"“{ahead}” is significantly better than “{behind}” in {wins[ahead]} of "
