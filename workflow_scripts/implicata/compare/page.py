@@ -26,6 +26,7 @@ _CONTRASTS = (
     "second’s. Each p asks whether the runs differ in a contrast, and not whether the conditions "
     "do. A dataset’s contrasts are corrected together."
 )
+_VALUES = "Each run’s own value, on all that it covers, with its interval if it has one."
 _PANELS = 8
 """More go on in a further figure."""
 
@@ -125,7 +126,7 @@ def _figures(
             shares[f"{title(dataset)}: {contest.units}{contest.where}"][model] = covered
     shown = {}
     for name, found, limits, caption in (
-        ("metrics", values, None, "Each run’s own value and interval, on all that it covers."),
+        ("metrics", values, None, _VALUES),
         ("coverage", shares, (0, 1), "The share that each run covers, where that differs."),
     ):
         titles = list(found)
