@@ -90,8 +90,10 @@ def test_a_choice_among_tests_is_told():
     tests = [0.5, 0.01, None, 0.2, 0.03]
     assert clearest(tests, lambda p: p, lambda p: False) == (
         [0.01, 0.2, 0.03],
-        ["among the clearest of 5 tests"],
+        ["among the clearest of 4 tests"],
     )
+    assert clearest([0.5, None, 0.2, None], lambda p: p, lambda p: True) == ([0.5, 0.2], [])
+    assert clearest([None], lambda p: p, lambda p: True) == ([None], [])
     assert clearest(tests, lambda p: p, lambda p: p == 0.5) == ([0.5], [])
 
 

@@ -117,6 +117,7 @@ def clearest(
 ) -> tuple[list[Test], list[str]]:
     """The few that the table has room for, and their caveat. `central` ones come first."""
     places = [at for at, own in enumerate(tests) if central(own)] or range(len(tests))
+    places = [at for at in places if p(tests[at]) is not None] or places
     values = [1 if (value := p(own)) is None else value for own in tests]
     chosen = sorted(sorted(places, key=values.__getitem__)[:_TESTS_SHOWN])
     caveats = [f"among the clearest of {len(places)} tests"] * (len(chosen) < len(places))
