@@ -86,6 +86,15 @@ def test_a_question_is_turned_to_the_side_of_its_estimate():
     assert (answer.verdict, answer.estimate) == ("Yes (corrected p = 0.010)", Estimate(2, 1, 3))
 
 
+def test_an_interaction_names_its_difference_once():
+    sides = "high - low in stand in line", "high - low in sit"
+    test = Difference("time", *sides, "interaction of Cloze and Verb", Estimate(-2), 0.01, True)
+    assert test.answer("ms").question == (
+        "Interaction of Cloze and Verb: for time, is high minus low greater in sit than in "
+        "stand in line?"
+    )
+
+
 def test_a_choice_among_tests_is_told():
     tests = [0.5, 0.01, None, 0.2, 0.03]
     assert clearest(tests, lambda p: p, lambda p: False) == (

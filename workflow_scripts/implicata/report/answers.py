@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -92,13 +93,23 @@ class Difference:
             return f"greater for {first} than for {second}"
         return f"{self.more} in {first} than in {second}"
 
+    @property
+    def _question(self) -> str:
+        if not self.effect.startswith("interaction"):
+            return f"Is {self.what} {self._claim}"
+        # Both sides are one difference, as in "a - b in c" and "a - b in d".
+        sides = (self.first, self.second)[:: self._sign]
+        difference = commonprefix(sides).rpartition(" in ")[0]  # noqa: RUF071
+        first, second = (side.removeprefix(f"{difference} in ") for side in sides)
+        return (
+            f"I{self.effect[1:]}: for {self.what}, is {difference.replace(' - ', ' minus ')} "
+            f"greater in {first} than in {second}"
+        )
+
     def answer(self, unit: str, caveats: Sequence[str] = ()) -> Answer:
         """Asked so that the estimate is positive."""
-        interaction = f"{self.effect.capitalize()}: is the effect on " * (
-            self.effect.startswith("interaction")
-        )
         return Answer(
-            f"{interaction or 'Is '}{self.what} {self._claim}{self.given}?",
+            f"{self._question}{self.given}?",
             yes_or_no(self.clear, self.p_holm),
             self.size.times(self._sign),
             unit,
