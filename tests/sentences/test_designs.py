@@ -164,6 +164,18 @@ def test_the_figure_joins_a_conditions_words_across_one_that_it_lacks(read, anal
     assert lines == [[2, 3], [4, 5, 6]]
 
 
+def test_many_fillers_leave_the_regions_in_the_figure(read, analyse, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(
+        "implicata.report.sections.Exhibits.figure", lambda _, __, made, ___: drawn.append(made)
+    )
+    fillers = "".join(f"f{n},filler,So w{n} too\n" for n in range(5))
+    text = f"item,condition,sentence\n{fillers}1,a,The [w2]\n1,b,The [w4]\n"
+    analyse(read(text), m=spelt_out)
+    assert [own.get_text() for own in drawn[0].axes[0].get_xticklabels()] == ["1−1\nThe", "1\nw2"]
+    assert [own.get_text() for own in drawn[0].legends[0].texts] == ["a", "b"]
+
+
 def test_regions_are_listed_with_their_words(read, analyse):
     text = "item,a,b,sentence\n" + "".join(
         f"7,{a},{b},[{a} w2] w3 {b}\n" for a, b in product("xy", "uv")

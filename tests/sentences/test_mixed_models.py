@@ -11,6 +11,7 @@ from scipy import stats
 from benchmarks import mixed_models as benchmark
 from benchmarks.simulated import Experiment, place_of
 from implicata.errors import UserError
+from implicata.report.parts import Part
 from implicata.sentences.outcome_plots import within
 from implicata.stats import mixed
 from implicata.stats.formulas import Formula, Random, Unfit, maximal
@@ -335,3 +336,30 @@ def test_within_participant_intervals_leave_out_each_ones_level():
     assert list(within(cells, 0.95)[1]) == pytest.approx([np.ptp(paired) / 8**0.5] * 2)
     apart = pd.DataFrame({"a": [1, 2, 6, None, None], "b": [None, None, None, 4, 5]})
     assert within(apart, 0.95)[1].a == pytest.approx(stats.sem([1, 2, 6]) * stats.t.ppf(0.975, 2))
+
+
+def test_a_long_region_leaves_the_others_in_the_figure(read, analyse, monkeypatch, tmp_path):
+    drawn = {}
+    monkeypatch.setattr(Part, "figure", lambda _, kind, figure, __: drawn.update({kind: figure}))
+    verbs, random = {"a": "ran", "b": "sat"}, np.random.default_rng(0)
+    items = pd.DataFrame(
+        {"item": noun, "condition": name, "sentence": f"{noun} [{verb}] [by the old mill] today"}
+        for noun in ("Ann", "Bob", "Cy", "Di")
+        for name, verb in verbs.items()
+    )
+    trials = pd.DataFrame(
+        {"participant": who, "item": own.item, "condition": own.condition}
+        | {"position": at, "rt": random.integers(300, 400)}
+        for who in "pqrs"
+        for own in items.itertuples()
+        for at in range(1, 8)
+    )
+    trials.to_csv(data := tmp_path / "trials.csv", index=False)
+    analyse(read(items, data=data))
+    labels = [own.get_text().split() for own in drawn["outcomes"].axes[-1].get_xticklabels()]
+    assert [" ".join(own) for own in labels] == [
+        "1−1 Ann",
+        "1 ran",
+        "2 by the old mill",
+        "2+1 today",
+    ]

@@ -29,7 +29,8 @@ def draw(
             "outcomes",
             _by_region(results, table, rows, models),
             f"{part.label}: people’s means by region and condition, above the same words’ "
-            f"surprisal. Times are geometric means. Bars are {part.level} intervals, within "
+            "surprisal. Where a region was measured word by word, both are per word. "
+            f"Times are geometric means. Bars are {part.level} intervals, within "
             "participants for people and within items for models (Cousineau and Morey’s) as far "
             "as these share the conditions.",
         )
@@ -61,7 +62,8 @@ def _by_region(
     texts, tokens = results.stored.texts, table.rows.query("filler == 0").drop_duplicates("token")
     of_text = {row: slots(texts[row]) for row in tokens["row"].unique()}
     of_token: dict[int, Slot] = {}
-    for own in tokens[["token", "row", "first", "last", "region"]].itertuples():
+    words: dict[tuple[int, Slot], list[str]] = {}
+    for own in tokens[["token", "row", "first", "last", "region", "measured"]].itertuples():
         # Words that were read together go with their region, or else lie where they end.
         found = [
             slot
@@ -69,8 +71,11 @@ def _by_region(
             if own.first <= at[-1] and at[0] <= own.last
         ]
         found = [(WHOLE, 0)] if own.region == WHOLE else found
-        of_token |= {own.token: min(found, key=lambda slot: abs(slot[1]))} if found else {}
-    shown = lined_up(of_token.values())
+        if found:
+            of_token[own.token] = slot = min(found, key=lambda slot: abs(slot[1]))
+            words.setdefault((own.row, slot), []).append(own.measured)
+    # A sentence counts once in a region, in however many words that was measured.
+    shown = lined_up(slot for _, slot in words)
     numbers = {slot: at for at, slot in enumerate(shown)}
     places = pd.Series({token: numbers.get(slot, np.nan) for token, slot in of_token.items()})
     panels = [
@@ -94,8 +99,8 @@ def _by_region(
         ):
             draw_condition(axis, index, len(names), value, np.array([value - low, high - value]))
         axis.set(title=title, ylabel=label)
-    words = dict(zip(tokens["token"].map(places)[::-1], tokens["measured"][::-1], strict=True))
-    label_slots(figure, axes[:, 0], shown, [words[at] for at in range(len(shown))], names)
+    example = {slot: " ".join(own) for (_, slot), own in reversed(words.items())}
+    label_slots(figure, axes[:, 0], shown, [example[slot] for slot in shown], names)
     return figure
 
 

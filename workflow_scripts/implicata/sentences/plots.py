@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,8 @@ def slots(text: Text) -> dict[Slot, list[int]]:
 def _label(slot: Slot, words: str) -> str:
     region, offset = slot
     name = f"{region}{offset:+}".replace("-", "−") if region and offset else region or offset
-    return f"{name}\n{words if len(words) < 13 else words[:11] + '…'}"
+    lines = wrap(words, 9, break_long_words=False, max_lines=3, placeholder="…")
+    return "\n".join([str(name), *(own if len(own) < 13 else f"{own[:11]}…" for own in lines)])
 
 
 def lined_up(every: Iterable[Slot]) -> list[Slot]:
@@ -80,19 +82,23 @@ def label_slots(
 def word_by_word(results: Results, cells: Cells, models: Sequence[Scored]) -> Any:
     design, texts = results.stored.design, results.stored.stimuli
     own = [slots(text) for text in texts]
-    shown = lined_up(slot for row in sorted(set(design.stimuli)) for slot in own[row])
+    # Fillers have no regions, and may outnumber the sentences that do.
+    rows = sorted(set(design.stimuli))
+    rows = [row for row in rows if texts[row].marked()] or rows
+    shown = lined_up(slot for row in rows for slot in own[row])
+    drawn = sorted({design.conditions[row] for row in rows})
     figure, axes = subplots(len(models), height=0.7 + 1.9 * len(models), sharex=True, squeeze=False)
     for axis, model in zip(axes[:, 0], models, strict=True):
         means = [
             cells.means(np.array([model.over(row, at.get(slot)) for row, at in enumerate(own)]))
             for slot in shown
         ]
-        for index, weights in enumerate(np.eye(len(design.names))):
+        for index, weights in enumerate(np.eye(len(design.names))[drawn]):
             tested = (cells.test(grid, weights, results.resampling.confidence)[0] for grid in means)
             found = (mean.times(results.per_nat) for mean in tested)
             value, low = np.array([(mean.value, mean.low) for mean in found], float).T
-            draw_condition(axis, index, len(weights), value, value - low)
+            draw_condition(axis, index, len(drawn), value, value - low)
         axis.set(title=model.name, ylabel=f"Surprisal ({results.unit})")
-    example = [texts[0].at(own[0].get(slot, ())) for slot in shown]
-    label_slots(figure, axes[:, 0], shown, example, design.names)
+    example = [texts[rows[0]].at(own[rows[0]].get(slot, ())) for slot in shown]
+    label_slots(figure, axes[:, 0], shown, example, [design.names[at] for at in drawn])
     return figure
