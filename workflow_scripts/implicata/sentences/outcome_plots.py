@@ -99,8 +99,9 @@ def _by_region(
         ):
             draw_condition(axis, index, len(names), value, np.array([value - low, high - value]))
         axis.set(title=title, ylabel=label)
-    example = {slot: " ".join(own) for (_, slot), own in reversed(words.items())}
-    label_slots(figure, axes[:, 0], shown, [example[slot] for slot in shown], names)
+    first = min((row for row, slot in words if slot in numbers), default=0)
+    example = [" ".join(words.get((first, slot), ())) for slot in shown]
+    label_slots(figure, axes[:, 0], shown, example, names)
     return figure
 
 
