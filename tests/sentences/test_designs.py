@@ -199,3 +199,25 @@ def test_check_says_when_no_conditions_are_compared(read, tmp_path, heading, sai
     stored = read(f"item,{heading},sentence\n1,a,It [fell].\n1,b,He [fell].\n")
     check(tmp_path, stimuli=stored.folder, title="d", model_labelled=False, notes={"d": []})
     assert ("No conditions are compared" in (tmp_path / "summary.txt").read_text()) == said
+
+
+@pytest.mark.parametrize("factors", [["condition"], ["a", "b"]])
+def test_fillers_and_practice_change_no_contrast(read, analyse, factors):
+    table = grid(**{name: [f"{name}1", f"{name}2"] for name in factors})
+    others = [
+        {"item": 100 + at, "sentence": f"It [w{at}] rained", **dict.fromkeys(factors, label)}
+        for at, label in enumerate(["filler"] * 6 + ["practice"] * 3)
+    ]
+    alone, beside = (
+        analyse(read(own, factors=factors), lm=spelt_out)
+        for own in (table, pd.concat([table, pd.DataFrame(others)]))
+    )
+    pd.testing.assert_frame_equal(beside.table("contrasts"), alone.table("contrasts"))
+    assert "Conditions are compared within items." in beside.html
+
+
+def test_a_filler_that_shares_its_items_is_a_condition(read, analyse):
+    table = grid(condition=["filler", "no filler"])
+    means = table.groupby("condition")["y"].mean()
+    [found] = region(analyse(read(table), lm=spelt_out))["difference"]
+    assert found == pytest.approx(means["filler"] - means["no filler"])

@@ -40,7 +40,7 @@ def test_ibex_and_pcibex_give_the_same_trials_without_the_careless_and_the_stray
     keys = {"title": "d", "model_labelled": False, "notes": {"d": []}}
     said = (made(tmp_path, check, stimuli=new.folder, **keys) / "summary.txt").read_text()
     assert (
-        "kept 867 and excluded 79 (careless participant), 1 (over 3,000 ms), 1 (under 100" in said
+        "867. We excluded 79 of careless participants, 1 over 3,000 ms and 1 under 100 ms." in said
     )
     stored = "".join(f.read_bytes().decode("latin-1") for f in new.folder.iterdir())
     assert "cfcd2084" not in stored + said + rows.to_csv() and "Mozilla" not in stored

@@ -243,3 +243,34 @@ def test_an_entry_with_data_follows_its_content(tmp_path):
         found += datasets(context(tmp_path), [entry], {"language"})
     assert found[0].id != found[1].id and found[0].files["data"] == tmp_path / "results.csv"
     assert ["Of 26 values" in d.about["account"][-1] for d in found] == [True, False]
+
+
+@pytest.mark.parametrize("told", [["item", "a", "b"], ["sentence"]])
+def test_practice_that_crossed_factors_name_is_set_aside_with_its_questions(joined, told):
+    cells = [(item, a, b) for item in "12" for a in "xy" for b in "uv"]
+    cells += [("3", "practice", "practice"), ("4", "filler", "filler")]
+    items = pd.DataFrame(cells, columns=["item", "a", "b"])
+    items["sentence"] = [f"It was {''.join(own)}." for own in cells]
+    results = items.merge(pd.Series(["p", "q"], name="participant"), how="cross")
+    results = results.assign(
+        rt=900 + results.index, correct=(results["a"] != "practice").astype(int)
+    )
+    stored = joined(
+        results[["participant", *told, "rt", "correct"]],
+        items.to_csv(index=False),
+        factors=["a", "b"],
+        exclude={"accuracy_below": 1},
+    )
+    trials = stored.trials()
+    counts = [trials.record.facts[f"{kind}trials"] for kind in ("", "filler_", "practice_")]
+    assert counts == [16, 2, 2]
+    assert trials.record.participants == {"p": "", "q": ""}
+    assert set(trials.rows["item"]) == {"1", "2", "4"}
+
+
+def test_a_factor_called_filler_makes_no_fillers(read):
+    cells = [(p, i, f, g) for p in "pq" for i in "12" for f in ("yes", "no") for g in ("yes", "no")]
+    rows = [(*own, f"It was {''.join(own[1:])}.", 900 + at) for at, own in enumerate(cells)]
+    table = pd.DataFrame(rows, columns=["participant", "item", "filler", "gap", "sentence", "rt"])
+    facts = read(table, factors=["filler", "gap"], outcomes=["rt"]).trials().record.facts
+    assert (facts["trials"], facts["filler_trials"]) == (16, 0)

@@ -56,8 +56,8 @@ class Cells:
 
 def between_conditions(design: Design) -> Iterator[Contrast]:
     own = np.eye(len(design.names))
-    for (a, first), (b, second) in combinations(enumerate(design.names), 2):
-        yield Contrast(first, second, own[a] - own[b])
+    for a, b in combinations(sorted(set(range(len(own))) - design.aside), 2):
+        yield Contrast(design.names[a], design.names[b], own[a] - own[b])
 
 
 def factorial_effects(design: Design) -> Iterator[Contrast]:

@@ -9,9 +9,10 @@ from itertools import product
 from implicata.errors import UserError, did_you_mean
 from implicata.sentences.layouts import Stimuli
 from implicata.tables.table import Row, Table, is_missing, key
+from implicata.trials.sessions import FILLERS, PRACTICE
 
 MAX_CONDITIONS = 32
-FILLER = re.compile(r"fillers?_?\d*|practi[cs]e_?\d*")
+FILLER = re.compile(rf"{FILLERS.pattern}|{PRACTICE.pattern}")
 """The key of a condition whose sentences are not under test."""
 _WINNERS = ("high_typ", "typical", "plausible", "grammatical", "acceptable", "good", "expected")
 _ITEM_COLUMN = re.compile(r"item|pair|frame|stim|^set|^id$")
@@ -40,6 +41,17 @@ class Design:
     """Conditions that share their items. Each is in one set."""
     incomplete: dict[str, list[str]] = field(default_factory=dict)
     """By an item's label, the conditions of its set that it lacks."""
+
+    @property
+    def aside(self) -> set[int]:
+        """Fillers and practice. In a study of fillers and gaps, "filler" shares its items."""
+        alone = (first for first, *others in self.sets if not others)
+        return {at for at in alone if FILLER.fullmatch(key(self.names[at]))}
+
+    @property
+    def compared(self) -> list[list[int]]:
+        """The sets of the other conditions."""
+        return [own for own in self.sets if own[0] not in self.aside]
 
 
 def firsts(values: Iterable[Hashable]) -> list[int]:

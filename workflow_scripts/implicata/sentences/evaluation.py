@@ -181,8 +181,12 @@ def _record_contrasts(evaluation: Evaluation, results: Results) -> None:
 
 def _facts(stored: Stored) -> dict[str, Any]:
     design, texts, measured = stored.design, stored.stimuli, stored.measurements
+    aside = design.aside
+    others = {design.items[row] for row, at in enumerate(design.conditions) if at in aside}
+    names = [name for at, name in enumerate(design.names) if at not in aside]
     return {
-        "items": len(set(design.items)),
+        "items": len(set(design.items) - others),
+        "fillers": len(others),
         "words": sum(len(texts[row].words) for row in set(design.wordings)),
         "example": texts[0].plain,
         "language": languages.name(texts[0].language),
@@ -190,9 +194,9 @@ def _facts(stored: Stored) -> dict[str, Any]:
         "contexts": any(text.context for text in texts),
         "regions": {label: tuple(own) for label, own in regions_of(texts, stored.title).items()},
         "raters": any(stored.raters),
-        "design": {"names": design.names, "factors": design.factors, "preferred": design.preferred},
+        "design": {"names": names, "factors": design.factors, "preferred": design.preferred},
         "within": any(len(own) > 1 for own in design.sets),
-        "between": len(design.sets) > 1,
+        "between": len(design.compared) > 1,
         "incomplete": len(design.incomplete),
         "measured": measured
         and {

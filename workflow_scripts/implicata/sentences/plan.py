@@ -10,7 +10,7 @@ from implicata.errors import UserError, did_you_mean
 from implicata.sentences.design import Design
 from implicata.sentences.measurements import BASELINE
 from implicata.tables.table import key
-from implicata.trials.sessions import FILLERS, PRACTICE
+from implicata.trials.sessions import PRACTICE
 from implicata.trials.table import Trials
 
 SURPRISAL = "surprisal"
@@ -35,8 +35,8 @@ def read_plan(
     factors += [name for name in record.covariates if trials.rows[name].dtype.kind not in "fi"]
     numbers = [*BASELINE, "trial", *record.covariates, *map(key, record.predictors), SURPRISAL]
     parser = _Parser([key(own.name) for own in record.outcomes], numbers, factors)
-    aside = (FILLERS, PRACTICE)
-    conditions = [n for n in design.names if not any(own.fullmatch(key(n)) for own in aside)]
+    tested = (name for at, name in enumerate(design.names) if at not in design.aside)
+    conditions = [name for name in tested if not PRACTICE.fullmatch(key(name))]
     compared = {*map(key, design.factors), "condition"} if len(conditions) > 1 else set()
     try:
         return {

@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from implicata.report.wording import counted
 from implicata.sentences.design import Design
 from implicata.sentences.measurements import Measurements
 from implicata.sentences.texts import Text, as_texts
@@ -81,15 +82,17 @@ def describe_design(stored: Stored) -> list[str]:
     words = sum(len(stored.texts[at].words) for at in set(design.wordings))
     lines = [f"{facts['texts']:,} {kind} of {words:,} words, in {facts['rows']:,} rows."]
     if design.names:
-        has, groups = set(zip(design.items, design.conditions, strict=True)), design.sets
+        has, groups = set(zip(design.items, design.conditions, strict=True)), design.compared
         sets = (
-            f"{len({item for item, at in has if at in own}):,} items in "
+            f"{counted(len({item for item, at in has if at in own}), 'items')} in "
             f"{', '.join(design.names[at] for at in own)}"
-            for own in groups
+            for own in design.sets
         )
         within = any(len(own) > 1 for own in groups)
         ways = ["within"] * within + ["between"] * (len(groups) > 1)
         lines.append(f"{'; '.join(sets)}.")
+        if design.aside:
+            lines.append("Fillers and practice enter no contrast.")
         if ways:
             lines.append(f"Conditions are compared {' and '.join(ways)} items.")
         if lacking := [f"{at} lacks {', '.join(own)}" for at, own in design.incomplete.items()]:
@@ -119,7 +122,7 @@ def describe_design(stored: Stored) -> list[str]:
         if measured.columns:
             lines.append(f"Taken from the file's columns: {', '.join(measured.columns)}.")
         if measured.skip_words_with:
-            lines.append(f"Regressions skip words with any of {' '.join(measured.skip_words_with)}")
+            lines.append(f"Regressions skip words with any of “{measured.skip_words_with}”.")
         if measured.logged:
             lines.append(f"Raw frequencies enter as log10(1 + x): {', '.join(measured.logged)}.")
     if record := Record.open(stored.folder):

@@ -18,7 +18,7 @@ from implicata.tables.table import Table, is_number, key
 from implicata.trials import exclusions, sources
 from implicata.trials.frames import FILE, Frame, each, given, varies
 from implicata.trials.outcomes import read_outcome, usual_outcome
-from implicata.trials.sessions import FILLERS, OF_STIMULI, PRACTICE, TRIAL, Sessions, natural
+from implicata.trials.sessions import OF_STIMULI, PRACTICE, TRIAL, Sessions, natural
 from implicata.trials.table import COLUMNS, Outcome, Record, Trials
 
 _KNOWN = ("participant", "subject", "trial", "position", "word", "region", "rt", "correct")
@@ -67,7 +67,8 @@ def join(
     """The trials, the stimuli's texts and after them other fillers', and the mean ratings."""
     head = sessions.frame.head
     names = measurements.column_keys(head, "outcomes", outcomes or [usual_outcome(sessions.frame)])
-    frame, rows, texts, facts = _matched(sessions, stimuli, design, items)
+    sessions, rows, texts, facts = _matched(sessions, stimuli, design, items)
+    frame = sessions.frame
     measured = dict(read_outcome(frame, name, units, titles) for name in names)
     columns, named, facts["logged"] = _columns(frame, stimuli, rows, texts, names, regression)
     for name, values in ({own.name: v for own, v in measured.items()} | columns).items():
@@ -87,7 +88,7 @@ def join(
     if signs := tidy(skip_words_with, head.language):
         places = zip(rows["row"], rows["first"], rows["last"], strict=True)
         found = [set(signs) & set("".join(texts[at].words[a : b + 1])) for at, a, b in places]
-        reasons[f"a word with any of {signs}"] = pd.Series(map(bool, found), rows.index)
+        reasons[f"at a word with any of {signs}"] = pd.Series(map(bool, found), rows.index)
     facts["bounds"] = exclusions.mark(frame, rows, list(measured), reasons, exclude)
     facts["regions"] = sorted(rows["region"].unique(), key=natural)
     counts = {o.name: rows[o.excluded].value_counts().sort_index().to_dict() for o in measured}
@@ -104,19 +105,23 @@ def join(
 
 def _matched(
     sessions: Sessions, stimuli: layouts.Stimuli, design: Design, items: Sequence[str]
-) -> tuple[Frame, pd.DataFrame, list[Text], dict[str, Any]]:
+) -> tuple[Sessions, pd.DataFrame, list[Text], dict[str, Any]]:
     """The rows that have a text and words, what those are, the texts, and what was set aside."""
     matcher = Matcher(sessions.frame, stimuli, design, items)
     places, texts = matcher.places(), matcher.texts
+    practice = [at for at in design.aside if PRACTICE.fullmatch(key(design.names[at]))]
+    practised = [row for row, at in enumerate(design.conditions) if at in practice]
+    sessions = sessions.without(places["row"].isin(practised))
+    places = places.loc[sessions.frame.cells.index]
     frame, rows = sessions.frame.where(places["first"] >= 0), places[places["first"] >= 0]
     if rows.empty:
         raise UserError(f"{frame.path}: no row has a `word`. Fill the column in, or drop it.")
     conditions = [design.names[at] for at in design.conditions] or [""] * len(items)
-    extra = len(texts) - len(items)
+    extra, aside = len(texts) - len(items), {design.names[at] for at in design.aside}
     of_texts = {
         "item": [*items, *(f"filler {n + 1}" for n in range(extra))],
         "condition": [*conditions, *["filler"] * extra],
-        "filler": [bool(FILLERS.fullmatch(key(name))) for name in conditions] + [True] * extra,
+        "filler": [name in aside for name in conditions] + [True] * extra,
     }
     ordered = all(map(is_number, filter(given, frame["trial"].unique())))
     rows = rows.join(pd.DataFrame(of_texts), on="row").assign(
@@ -145,7 +150,7 @@ def _matched(
         "unmatched": sorted(matcher.unmatched, key=natural),
         "unread": [f"{items[at]} {conditions[at]}".strip() for at in unread],
     }
-    return frame, rows, texts, facts
+    return replace(sessions, frame=frame), rows, texts, facts
 
 
 def _columns(

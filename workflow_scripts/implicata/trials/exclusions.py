@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from implicata.errors import UserError, did_you_mean
+from implicata.report.wording import counted, listed
 from implicata.tables.table import key
 from implicata.trials.frames import PLAIN, TEXT, Frame, each, varies
 from implicata.trials.outcomes import FIXATIONS, truths
@@ -17,6 +18,15 @@ from implicata.trials.table import Outcome, Record
 
 CARELESS, NAMED = "careless participant", "named participant"
 _MISTAKE = "mistake in the maze"
+_OF_VALUES = {
+    CARELESS: "of careless participants",
+    NAMED: "of the named participants",
+    _MISTAKE: "at a mistake in the maze",
+    "wrong answer": "in trials with a wrong answer",
+    "first word of the maze": "at a maze’s first word",
+    "no value": "that were missing",
+    "skipped": "of skipped words (0 ms or less)",
+}
 _ACCURACY, _LISTED = 0.8, 5
 # A default that takes more than this share was not meant for the task.
 _MOST_TIMES, _MOST_PEOPLE = 0.2, 0.5
@@ -111,37 +121,35 @@ def mark(
 
 def account(record: Record) -> list[str]:
     facts, people = record.facts, Counter(record.participants.values())
-    source = PLAIN if facts["layout"] == PLAIN else f"{facts['layout']}’s results"
-    fillers = f" and {_count(count, 'filler trial')}" if (count := facts["filler_trials"]) else ""
+    source = f" from {facts['layout']}’s results" * (facts["layout"] != PLAIN)
+    fillers = f" and {counted(count, 'filler trials')}" if (count := facts["filler_trials"]) else ""
     lines = [
-        f"From {source}, we read {_count(facts['trials'], 'experimental trial')}{fillers} of "
-        f"{_count(people.total(), 'participant')}."
+        f"We read {counted(facts['trials'], 'experimental trials')}{fillers} of "
+        f"{counted(people.total(), 'participants')}{source}."
     ]
-    aside = {"practice trial": "practice_trials", "unmatched trial": "unmatched_trials"}
-    aside["wordless row"] = "wordless_rows"
-    if others := [_count(facts[fact], what) for what, fact in aside.items() if facts[fact]]:
+    aside = {"practice trials": "practice_trials", "unmatched trials": "unmatched_trials"}
+    aside["wordless rows"] = "wordless_rows"
+    if others := [counted(facts[fact], what) for what, fact in aside.items() if facts[fact]]:
         lines.append(f"We set aside {' and '.join(others)}.")
     if least := facts["accuracy_below"]:
         lines.append(
-            f"We excluded {_count(people[CARELESS], 'participant')} for answering under "
+            f"We excluded {counted(people[CARELESS], 'participants')} for answering under "
             f"{100 * least:g}% of the questions correctly."
         )
     if people[NAMED]:
-        lines.append(f"We excluded {_count(people[NAMED], 'participant')} by name.")
+        lines.append(f"We excluded {counted(people[NAMED], 'participants')} by name.")
     for outcome in record.outcomes:
         counts = Counter(record.counts[outcome.name])
         kind = {"time": "a time in ms", "yes/no": "yes or no", "other": "not a time"}[outcome.kind]
         low, high = facts["bounds"].get(outcome.name, (0, 0))
         each_word = " a word for a whole sentence" * ("sentence" in facts["regions"])
-        labels = {why: why for why in counts if why} | {"skipped": "skipped, at 0 ms or less"}
+        labels = {why: _OF_VALUES.get(why, why) for why in counts if why}
         labels |= {"too short": f"under {low:,g} ms"} if low else {}
         labels |= {"too long": f"over {high:,g} ms{each_word}"} if high else {}
-        lost = [
-            f"{counts[why]:,} ({to})" for why, to in labels.items() if counts[why] or "too" in why
-        ]
+        lost = [f"{counts[why]:,} {label}" for why, label in labels.items()]
         lines.append(
-            f"Of {counts.total():,} values of {outcome.title} ({kind}), we kept {counts['']:,}"
-            f"{' and excluded ' * bool(lost)}{', '.join(lost)}."
+            f"Of {counts.total():,} values of {outcome.title} ({kind}), we kept {counts['']:,}."
+            + (f" We excluded {listed(lost)}." if lost else "")
         )
     if facts["logged"]:
         lines.append(f"Raw frequencies entered as log10(1 + x): {', '.join(facts['logged'])}.")
@@ -152,7 +160,7 @@ def to_look_over(record: Record) -> list[str]:
     """What has no place in the methods."""
     unchecked = "Nobody is excluded as careless: no question is scored, or no bound applies."
     lines = [unchecked] * (not record.facts["accuracy_below"])
-    listed = {
+    named = {
         "Measured regions": [name for name in record.facts["regions"] if name],
         "Excluded participants": [name for name, why in record.participants.items() if why],
         "Matching no item, and neither practice nor a filler with its words": record.facts[
@@ -160,11 +168,7 @@ def to_look_over(record: Record) -> list[str]:
         ],
         "Stimuli without a trial": record.facts["unread"],
     }
-    for title, names in listed.items():
+    for title, names in named.items():
         more = f"; and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
         lines += [f"{title}: {'; '.join(names[:_LISTED])}{more}."] * bool(names)
     return lines
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_
 
 import pandas as pd
 
@@ -30,8 +32,8 @@ _LABELS = (
 class Sessions:
     frame: Frame
     """The measured rows, without practice and questions."""
-    accuracy: pd.Series
-    """By participant, of those who were asked."""
+    answers: pd.DataFrame
+    """Each question's `participant`, `TRIAL` and `RIGHT`."""
     practice: int
 
     @classmethod
@@ -43,8 +45,8 @@ class Sessions:
             # It numbers the sentences.
             frame = frame.under({n: to for n, to in frame.head.columns.items() if n != "sentence"})
         # Practice and fillers may be numbered as the items are.
-        practice = _labelled(frame, PRACTICE, "practice").ne("")
-        frame = frame.having(**{FILLER: _labelled(frame, _ANY_FILLERS, "filler")})
+        practice = _labelled(frame, PRACTICE, "practice", factors).ne("")
+        frame = frame.having(**{FILLER: _labelled(frame, _ANY_FILLERS, "filler", factors)})
         reading = ["participant", *OF_STIMULI, *factors, FILLER]
         trial = frame.groups(["trial", *(reading if frame.layout == PLAIN else ["participant"])])
         if frame.layout != PLAIN:
@@ -54,9 +56,21 @@ class Sessions:
         frame = frame.having(**{TRIAL: trial, READING: frame.groups(reading)}).where(~practice)
         return cls(*_questions(frame), trial[practice].nunique())
 
+    @property
+    def accuracy(self) -> pd.Series:
+        """By participant, of those who were asked."""
+        return self.answers.groupby("participant")[RIGHT].mean()
+
+    def without(self, practice: pd.Series) -> "Sessions":
+        """Without the trials of these rows, which only the stimuli show to be practice."""
+        trials = self.frame[TRIAL][practice].unique()
+        frame = self.frame.where(~self.frame[TRIAL].isin(trials))
+        answers = self.answers[~self.answers[TRIAL].isin(trials)]
+        return Sessions(frame, answers, self.practice + len(trials))
+
     def stimuli(self, factors: Sequence[str]) -> Table:
         """Of one file for both, in the order of their labels, since that of trials is by chance."""
-        frame, fillers = self.frame, _labelled(self.frame, FILLERS, "filler").ne("")
+        frame, fillers = self.frame, _labelled(self.frame, FILLERS, "filler", factors).ne("")
         by_word = "sentence" not in frame and "text" in frame and "word" in frame
         frame = frame if by_word or fillers.all() else frame.where(~fillers)
         keys = [name for name in (*OF_STIMULI, *factors) if name in frame]
@@ -79,17 +93,26 @@ def natural(text: str) -> list[tuple[int, str]]:
     return [(int(n or -1), rest) for n, rest in re.findall(r"([0-9]{1,18})|([^0-9]+)", text)]
 
 
-def _labelled(frame: Frame, pattern: re.Pattern[str], flag: str) -> pd.Series:
-    """For each row, the first column that says so, if any."""
+def _labelled(
+    frame: Frame, pattern: re.Pattern[str], flag: str, factors: Sequence[str]
+) -> pd.Series:
+    """For each row, the first column that says so, if any. Crossed factors must all say so."""
+
+    def says(name: str, label: re.Pattern[str] | str) -> pd.Series:
+        cells = [cell for cell in frame[name].unique() if re.fullmatch(label, key(cell))]
+        return frame[name].isin(cells)
+
     found = frame[""]
-    for name in reversed([*_LABELS, flag, f"is_{flag}"]):
-        says = pattern if name in _LABELS else "1|true|yes"
-        cells = [cell for cell in frame[name].unique() if re.fullmatch(says, key(cell))]
-        found = found.mask(frame[name].isin(cells), name)
+    if len(factors) > 1:
+        found = found.mask(reduce(and_, (says(name, pattern) for name in factors)), factors[0])
+    for name in (name for name in (f"is_{flag}", flag) if name not in factors):
+        found = found.mask(says(name, "1|true|yes"), name)
+    for name in reversed(_LABELS):
+        found = found.mask(says(name, pattern), name)
     return found
 
 
-def _questions(frame: Frame) -> tuple[Frame, pd.Series]:
+def _questions(frame: Frame) -> tuple[Frame, pd.DataFrame]:
     """A question has a row without a word, or its score stands beside its trial's words."""
     right, trial = truths(frame, "correct"), frame[TRIAL]
     asked = apart = right.notna() & frame["word"].eq("") & ("word" in frame)
@@ -101,4 +124,5 @@ def _questions(frame: Frame) -> tuple[Frame, pd.Series]:
     frame = frame.having(**{RIGHT: trial.map(right[asked].groupby(trial).mean())})
     if "correct" in frame and not frame["chosen"].equals(frame["correct"]):
         frame = frame.having(correct=frame[RIGHT].astype(frame["correct"].dtype).fillna(""))
-    return frame.where(~apart), right[asked].groupby(frame["participant"]).mean()
+    answers = pd.DataFrame({"participant": frame["participant"], TRIAL: trial, RIGHT: right})
+    return frame.where(~apart), answers[asked]

@@ -12,11 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from implicata.languages import gaps
-from implicata.sentences.design import FILLER
 from implicata.sentences.stored import Stored
 from implicata.sentences.texts import WHOLE, Text
 from implicata.stats.resampling import Floats
-from implicata.tables.table import key
 
 DIFFERING = "differing words"
 
@@ -51,12 +49,8 @@ class Items:
         }
         """The items that have these conditions, or should."""
         within = any(len(conditions) > 1 for conditions in self.sets)
-        self.fillers = {
-            first
-            for first, *others in self.sets
-            if not others
-            and (FILLER.fullmatch(key(names[first])) or (within and len(design.factors) < 2))
-        }
+        alone = {first for first, *others in self.sets if not others}
+        self.fillers = alone if within and len(design.factors) < 2 else design.aside
         """Conditions that are compared with no other."""
         self.tested = {own: items for own, items in self.sets.items() if own[0] not in self.fillers}
         self.whole = [
