@@ -69,7 +69,7 @@ with plain_errors():
     session = Session(engine, stages, ctx.memo, run=RUN, check=CHECK, note=NOTE)
 
 
-engine.after("plan", partial(ROOM.review, engine, [m.language for m in MODELS if m.language]))
+engine.after("plan", partial(ROOM.review, engine, named, path_of))
 engine.before("start", ctx.record_decisions)
 engine.before(
     "start",

@@ -37,7 +37,7 @@ if CORPUS.graph:
 PARSER = parsing.parser(ctx, settings.parser, settings.parsing) if CORPUS.texts else None
 PARSER_NAME = PARSER.name if PARSER else "parsed"
 if CORPUS.graph:
-    PARSER_NAME = slug(CORPUS.graph.about["settings"]["parser"])
+    PARSER_NAME = slug(CORPUS.graph.parser)
 PRETRAINED = vectors.vectors(ctx, settings.vectors)
 VECTORS_NAME = PRETRAINED.name if PRETRAINED else "corpus"
 MODELS = models.models(

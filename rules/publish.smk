@@ -17,6 +17,15 @@ if "role-filler" in NEEDED:
     PARTS["role-filler"] = CORPUS_PARTS["role-filler"]
     RESULTS["models/role-filler/model.safetensors"] = CORPUS_PARTS["role-filler"]
 
+# The checksums within those parts that are the user's folders, and may be overwritten.
+GIVEN_PARTS = {
+    f"language-model/{m.name}": {".": m.language.origin["sha256"]}
+    for m in MODELS
+    if m.language and m.language.folder and f"language-model/{m.name}" in PARTS
+}
+if CORPUS.graph:
+    GIVEN_PARTS["graph"] = CORPUS.graph.about["sha256"]
+
 MANIFEST = stage(
     "manifest",
     "implicata.workflow.run_folder:describe",
@@ -36,6 +45,7 @@ MANIFEST = stage(
             {key: named[Path(table).parent.name].study for key, (table, _) in SCORES.items()}
         ),
         "parts": {part: seen_from(RUN, file) for part, file in PARTS.items()},
+        "given": GIVEN_PARTS,
     },
 )
 

@@ -13,6 +13,7 @@ NOTE = IDLE and f"No model in `models` is of the right kind for: {IDLE}."
 NOTE = "\n".join(filter(None, [NOTE, *UNSCORED.values(), *(n for d in OFFERED for n in d.notes)]))
 
 # Shards are listed by functions, so that a job on a cluster does not list them all.
+# If the corpus is a graph, ALL_EVENTS refuses.
 # A graph outlives its pruned parses.
 GRAPH_FILES = [
     *in_run(["edges.parquet", *GRAPH_LINKS, f"{description.FOLDER}/{description.FILE}"]),
@@ -81,14 +82,14 @@ rule lists:
 rule text:
     """Clean prose, in shards."""
     input:
-        lambda w: in_run(TEXT_LINKS),
+        ALL_EVENTS if CORPUS.graph else lambda w: in_run(TEXT_LINKS),
         RUN / "run.json",
 
 
 rule parses:
     """Dependency parses, one row per token."""
     input:
-        lambda w: in_run(SHARD_LINKS),
+        ALL_EVENTS if CORPUS.graph else lambda w: in_run(SHARD_LINKS),
         RUN / "run.json",
 
 

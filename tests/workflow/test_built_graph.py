@@ -57,6 +57,13 @@ def test_a_copy_gives_the_labs_scores_methods_and_counts(lab, copy, tmp_path):
     assert status
     assert "`vectors: corpus` needs parses" in terminal
 
+    shutil.copy(copy / "slots.parquet", copy / "pairs.parquet")
+    with pytest.raises(UserError, match="a copy has changed since"):
+        Run(ours).associates("chef", role="subject", target="object")
+    copy.rename(tmp_path / "moved")
+    with pytest.raises(UserError, match="a copy, which is gone"):
+        Run(ours).associates("chef", role="subject", target="object")
+
 
 def test_a_run_of_the_second_release_serves_without_its_parses(tmp_path):
     study = copied(tmp_path / "lab")

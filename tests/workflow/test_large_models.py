@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 from implicata.api import Run
+from implicata.errors import UserError
 from tests.workflow.project import Project, write_language_model
 
 SCORES = "results/run/scores/stimuli/{}.parquet"
@@ -36,12 +37,26 @@ def test_one_model_in_bf16_leaves_the_others_alone_and_is_recorded(project):
     events = Run(project.results())._responder.events
     assert {name: events._language_model(name).scorer.facts()["precision"] for name in said} == said
     assert project.scheduled("--dry-run")["score_language_model"] == 1
+    write_language_model(project.home / "big-bert", seed=2)
+    with pytest.raises(UserError, match="big-bert has changed since"):
+        Run(project.results()).fillers(verb="start", object="meal", models="big-bert")
 
 
-def test_a_model_that_cannot_fit_is_refused_before_any_job(project):
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"models": ["sop", "huge"]},
+        {
+            "models": "probe",
+            "datasets": "model-labelled-or",
+            "scalar": {"probe": {"encoders": "huge"}},
+        },
+    ],
+)
+def test_a_model_that_cannot_fit_is_refused_before_any_job(project, settings):
     entry = f"huge: {{id: lab/huge, revision: {'a' * 40}, megabytes: 900000000}}\n"
     project.append("resources/models.yaml", entry)
-    status, terminal = project.attempt(models=["sop", "huge"])
+    status, terminal = project.attempt(**settings)
     assert status and "huge takes 900000 GB in fp32, and cannot fit" in terminal
     assert not project.entries()
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from implicata.errors import UserError
 from implicata.workflow import links, store
+from implicata.workflow.memo import Memo
 from implicata.workflow.run_folder import MANIFEST, RunFolder, runs_in
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ class FinishedRun:
     @cached_property
     def parts(self) -> list[str]:
         """Those that have been made. The run's settings may allow for more."""
-        listed = self.manifest["parts"].items()
-        return [part for part, path in listed if os.path.lexists(self.folder / path)]
+        listed, given = self.manifest["parts"].items(), self.manifest.get("given", {})
+        return [n for n, path in listed if n in given or os.path.lexists(self.folder / path)]
 
     def has(self, part: str) -> bool:
         return part in self.parts
@@ -61,7 +62,17 @@ class FinishedRun:
         path = self.folder / self.manifest["parts"][part]
         if not path.exists():
             raise _gone(self.folder, path)
+        for name, sha256 in self.manifest.get("given", {}).get(part, {}).items():
+            if not (path / name).exists() or self._memo.content(path / name) != sha256:
+                raise UserError(
+                    f"{path.resolve()} has changed since the run {self.folder} read it. Put it "
+                    "back, or repeat the run."
+                )
         return path if path.is_dir() else links.folder_of(path)
+
+    @property
+    def _memo(self) -> Memo:
+        return Memo(Path(self.manifest["cache"]))
 
     @cached_property
     def studies(self) -> dict[str, "StudyEvaluation"]:

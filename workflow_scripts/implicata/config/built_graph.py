@@ -30,6 +30,11 @@ class BuiltGraph:
         """Of the step that adopts it."""
         return {"folder": self.given, "checksum": digest(self.about)}
 
+    @property
+    def parser(self) -> str:
+        parsed = any(own["rule"].startswith("parse_") for own in self.about["records"])
+        return self.about["settings"]["parser"] if parsed else "parsed"
+
     def imposed_on(self, settings: Settings) -> Settings:
         """The stimuli's events must be found as the corpus's were, and the methods must say how."""
         self._require_apart(settings)

@@ -52,11 +52,15 @@ class Room:
         if not self.holds(model):
             raise UserError(self._misfit(model))
 
-    def review(self, engine: Any, models: Sequence[LanguageModel]) -> None:
+    def review(
+        self, engine: Any, named: Mapping[str, Any], path_of: Callable[[LanguageModel], Any]
+    ) -> None:
         """Before any job starts. Scores that were made elsewhere can still be reported."""
+        models = (own for own in named.values() if isinstance(own, LanguageModel))
         for model in (model for model in models if engine.mode and not self.holds(model)):
             due = [job for _, job in engine.jobs() if engine.is_due(job)]
-            if any(job.resources.get("loads") == model.id for job in due):
+            # A target, which has no output, only asks for the download.
+            if any(job.output and str(path_of(model)) in job.input for job in due):
                 self.require(model)
             if any(model.checkpoint in job.wildcards for job in due):
                 # The download may be meant for another machine.

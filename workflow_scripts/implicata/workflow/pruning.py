@@ -87,6 +87,9 @@ def remove(outdir: Path, names: list[str]) -> int:
             path.unlink()
     for entry in doomed.entries:
         shutil.rmtree(entry)
+    # A killed job leaves one, which no job with other settings takes up.
+    for journal in (outdir / store.FOLDER).glob("*/.*.journal") if UNUSED in names else ():
+        journal.unlink()
     for run in runs_in(outdir):
         # Half of a corpus must not pass as a corpus.
         parses = [name for name in run.files if name.startswith("parses/")]

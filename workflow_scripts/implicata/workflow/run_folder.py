@@ -122,7 +122,10 @@ class RunFolder:
             return
         self.keep_edits(leaving)
         if PAGE in leaving and (self.path / PAGE).exists():
-            print(f"The report in {self.path} is outdated, and leaves it.", file=sys.stderr)
+            print(
+                f"The report in {self.path} no longer fits the settings, and was removed.",
+                file=sys.stderr,
+            )
         self._list()
         for name in leaving:
             (self.path / name).unlink(missing_ok=True)

@@ -24,7 +24,7 @@ from implicata.scorers.language.batches import Answers, BatchRow, Query
 # A shorter job writes nothing.
 _SECONDS_BETWEEN_SAVES = 15
 # A whole vocabulary's probabilities for each gap of a cloze task would take gigabytes.
-_LONGEST_SAVED = 15_000
+_LONGEST_SAVED = 30_000
 
 
 def keep(batcher: Any, model: str) -> None:
