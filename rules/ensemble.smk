@@ -58,6 +58,8 @@ use rule step as fit_corpus_model with:
         scores=CORPUS_FIT / "{dataset}/{model}/scores.parquet",
     log:
         LOGS / "fit_corpus_model/{dataset}/{model}.log",
+    resources:
+        mem_mb=GRAPH_MB,
     params:
         call=call(CORPUS_FIT, lambda w: {"fitter": TWO_WAY[w.model]}),
 

@@ -57,7 +57,7 @@ use rule step as build_graph with:
         mem_mb=retried(1500 if CORPUS.words < 10e6 else 4000),
         runtime=retried(10 + CORPUS.words / 50e6),
         # The tables and, while they are made, the scratch files.
-        stored_mb=round(CORPUS.words * 8e-6),
+        stored_mb=round(CORPUS.words * 6e-6),
     params:
         call=call(GRAPH),
 
@@ -111,3 +111,5 @@ use rule step as adopt_graph with:
 GRAPH_TABLES = [GRAPH / table for table in description.TABLES]
 if CORPUS.graph:
     GRAPH_TABLES = [source(CORPUS.graph.tables), *rules.adopt_graph.output]
+# A step that reads the graph of all Wikipedia takes up to 1.6 GB.
+GRAPH_MB = retried(2500 if CORPUS.graph or CORPUS.words > 500e6 else 1500)

@@ -51,6 +51,8 @@ use rule step as score_counts with:
         scores=COUNT_SCORES / "{dataset}/{model}/scores.parquet",
     log:
         LOGS / "score_counts/{dataset}/{model}.log",
+    resources:
+        mem_mb=GRAPH_MB,
     params:
         call=call(COUNT_SCORES, lambda w: named[w.model].settings),
 

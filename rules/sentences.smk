@@ -87,7 +87,7 @@ use rule step as score_sentence_events with:
     log:
         LOGS / "score_sentence_events/{dataset}/{model}.log",
     resources:
-        mem_mb=retried(1500),
+        mem_mb=GRAPH_MB,
         runtime=retried(lambda w: 15 + named[w.dataset].about["words"] / 5000),
     params:
         call=call(

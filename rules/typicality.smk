@@ -31,6 +31,8 @@ use rule step as associates_section with:
         section=ASSOCIATES / "section.html",
     log:
         LOGS / "associates_section.log",
+    resources:
+        mem_mb=GRAPH_MB,
     params:
         call=call(ASSOCIATES),
 
