@@ -15,5 +15,5 @@ def test_the_constants_that_the_templates_spell_out_are_the_code_s():
     assert (reader.TEST_SHARE, ceiling._HALVINGS) == (0.3, 100)
     assert (bilstm_steps._STOPPING_SHARE, bilstm_steps._MIN_STOPPING) == (0.15, 5)
     assert (training._DECAY, training._DECAY_EPOCHS) == (0.8, 20)
-    assert (model.PENALTY, alternatives.TOLERANCE, alternatives.DOUBT) == (10, 0.005, 0.0008)
+    assert (model.PENALTY, alternatives.TOLERANCE, alternatives.DOUBT) == (10, 0.005, 0.0003)
     assert (role_filler.GROUP, role_filler._MATRIX_RATE, role_filler._FACTOR_RATE) == (256, 0.5, 5)
