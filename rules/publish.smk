@@ -139,7 +139,8 @@ rule publish_shard:
     log:
         LOGS / "publish_shard/{file}.log",
     wildcard_constraints:
-        file=one_of(LINKS),
+        # To name each shard here would make planning quadratic.
+        file=r"(?:text|parses)/[^/]+\.[0-9a-f]{6}\.parquet|" + one_of(GRAPH_LINKS),
     localrule: True
     conda:
         "../envs/implicata.yaml"
