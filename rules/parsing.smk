@@ -43,8 +43,6 @@ if PARSER:
             parses=PARSES / "{shard}/parses.parquet",
         log:
             LOGS / f"parse_{FAMILY}/{{shard}}.log",
-        benchmark:
-            BENCHMARKS / f"parse_{FAMILY}/{{shard}}.tsv"
         group:
             site.group("parses") if FAMILY == "fast" else None
         conda:
