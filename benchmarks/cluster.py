@@ -27,6 +27,7 @@ SCRIPTS = {
     "sbatch": f'exec {sys.executable} -m benchmarks.cluster --submit "$@"',
     "srun": f'while [ "$1" != {sys.executable} ]; do shift; done; exec "$@"',
     "squeue": "sed 's/ .*/|COMPLETED/' jobs.txt",
+    "sacct": "exit 1",
     "scontrol": "echo MinJobAge = 3600",
     "sinfo": "echo 'my_partition*'",
 }

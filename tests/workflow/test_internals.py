@@ -168,6 +168,14 @@ def test_only_a_real_run_may_withdraw_files(run, arguments, mode):
     assert run(at("plan", "engine.mode"), *arguments) == [mode]
 
 
+@pytest.mark.parametrize(("line", "starts"), [("", 3), ("engine.keep_group()", 1)])
+def test_a_node_does_all_its_shards_in_one_start(run, line, starts):
+    rule = 'rule shard:\n output: "{n,[0-9]}.out"\n group: "shards"\n shell: "touch {output}"\n'
+    jobs = [f"shard:n={n}" for n in range(3)]
+    run(rule + line, "--dry-run", "--executor=slurm", "--jobs=1", "--target-jobs", *jobs)
+    assert run.terminal.lower().count("group job shards") == starts
+
+
 def test_a_cluster_gets_no_workstations_limits(run):
     lines = at("plan", "engine.mode") + "engine.before('plan', lambda: sys.exit('seen'))"
     assert run(lines, "--executor=slurm", "--jobs=1", fails=True) == ["remote"]

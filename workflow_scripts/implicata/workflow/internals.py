@@ -166,6 +166,18 @@ class Engine:
             if name not in self._workflow.global_resources:
                 self._workflow.register_resource(name, amount)
 
+    def keep_group(self) -> None:
+        """A node is not told `group-components`, and would start Snakemake for each job."""
+        workflow, execute = self._workflow, self._workflow.execute
+
+        def joined(**options: Any) -> Any:
+            size = len(workflow.dag_settings.target_jobs) or 1
+            groups = {rule._group for rule in workflow.rules if rule._group}
+            workflow.group_settings.group_components = dict.fromkeys(groups, size)
+            return execute(**options)
+
+        workflow.execute = joined
+
     # Events, in the main process alone.
 
     def before(self, event: str, hook: Callable[[], None]) -> None:

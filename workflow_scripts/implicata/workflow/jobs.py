@@ -74,6 +74,7 @@ def supervise(
     # A cluster job asks for one shard's core and memory, and does several shards in turn.
     if not engine.is_main:
         engine.limit(turn=1)
+        engine.keep_group()
     engine.before("plan", prepare)
     engine.before("start", start)
     engine.after("error", show_failures)
