@@ -5,11 +5,13 @@ where that could change the mean.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import cast
 
 import numpy as np
 
 from implicata.scorers.language.boundaries import Next
 from implicata.scorers.language.candidates import Step, slot_frames, spelling, take_steps
+from implicata.scorers.language.causal import CausalScorer
 from implicata.scorers.language.scorer import LanguageScorer
 from implicata.scorers.language.sentences import Sentence
 
@@ -126,7 +128,7 @@ class _Guesses:
         answers = self._scorer.answer(queries)
         for step, query in zip(steps.values(), queries, strict=True):
             ends, *pieces = np.exp(answers[query])
-            texts = self._scorer.boundaries.texts
+            texts = cast(CausalScorer, self._scorer).boundaries.texts
             # A hyphen or a space may well follow a whole word.
             bound = [piece < 0 or texts[piece][:1].isalnum() for piece in step.pieces]
             errors = np.where(bound, min(1 - ends + _LEAST_ERROR, 1), 1)
