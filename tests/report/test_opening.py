@@ -9,10 +9,10 @@ import pytest
 from matplotlib.image import imread
 
 from implicata.compare import plots
+from implicata.english.phrases import in_words
 from implicata.report import sizes
 from implicata.report.answers import Answer, Difference, clearest, drawing, emphasised, plain_names
 from implicata.report.sections import Exhibits
-from implicata.report.wording import in_words
 from implicata.sentences.regions import region_names, regions_of
 from implicata.sentences.texts import Text
 from implicata.stats.metrics import Estimate

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from implicata.cloze.evaluation import ScoredGaps
+from implicata.english.phrases import counted, listed
 from implicata.report.parts import Part
 from implicata.report.responses import show_responses
 from implicata.report.sections import Section
 from implicata.report.tables import ReportTable, estimate_cell, number
-from implicata.report.wording import counted, listed
 from implicata.stats.contests import Standing
 
 

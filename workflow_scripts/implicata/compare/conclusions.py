@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from implicata.english.phrases import counted
 from implicata.report.tables import ReportTable
-from implicata.report.wording import counted
 from implicata.runs import FinishedRun
 
 _NAMED = 6

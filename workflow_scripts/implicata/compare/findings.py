@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from implicata.compare.differences import CODE, CORPUS, RELEASE, SETTING, TOKENS, Fact
 from implicata.compare.paired import Overlap, Paired, Pairing
 from implicata.config.settings import description
+from implicata.english.phrases import counted, listed
 from implicata.report.tables import number, p_phrase, precise
-from implicata.report.wording import counted, listed
 from implicata.runs import FinishedRun
 from implicata.stats.evaluation import OWN_COVERAGE
 from implicata.stats.measures import Coverage

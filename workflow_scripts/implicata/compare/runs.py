@@ -9,9 +9,9 @@ from zipfile import BadZipFile
 
 from implicata.config import corpus_files
 from implicata.config.files import configured_outdir
+from implicata.english.phrases import listed
 from implicata.errors import UserError
 from implicata.locations import PACKAGE, RESOURCES
-from implicata.report.wording import listed
 from implicata.runs import EVALUATIONS, METRICS, FinishedRun
 from implicata.workflow.memo import Memo
 from implicata.workflow.run_folder import MANIFEST, RunFolder, runs_in, same

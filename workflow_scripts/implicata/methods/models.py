@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from implicata.english.phrases import in_words
 from implicata.methods.records import Records
-from implicata.report.wording import in_words
 
 # By study: a causal model's score, and that of one which sees ahead.
 _LANGUAGE_UNITS = {

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from implicata.english.phrases import counted
 from implicata.report.tables import Cell, ReportTable, estimate_cell, number, p_cell
 from implicata.report.verdicts import Verdict
-from implicata.report.wording import counted
 from implicata.stats.contests import Contest
 from implicata.stats.metrics import OVERALL, Metric
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from implicata.english.phrases import counted, listed
 from implicata.report.verdicts import Verdict
-from implicata.report.wording import counted, listed
 
 
 def headline(verdicts: Sequence[Verdict]) -> str:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from implicata.english.phrases import counted, listed
 from implicata.report.answers import Answer
 from implicata.report.markup import Finding
 from implicata.report.parts import Part
 from implicata.report.tables import ReportTable, estimate_cell, number
-from implicata.report.wording import counted, listed
 from implicata.stats.contests import SCORE, Contest, Standing
 from implicata.stats.metrics import Metric, contenders
 

@@ -8,8 +8,8 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
+from implicata.english.phrases import listed
 from implicata.languages import ends_sentence, frequency, has_frequencies, joined, length
-from implicata.report.wording import listed
 from implicata.sentences.measurements import Measurements
 from implicata.sentences.results import Scored
 from implicata.sentences.stored import Stored

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from implicata.report.wording import counted
+from implicata.english.phrases import counted
 from implicata.sentences.design import Design
 from implicata.sentences.measurements import Measurements
 from implicata.sentences.texts import Text, as_texts

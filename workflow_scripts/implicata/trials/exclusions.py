@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from implicata.english.phrases import counted, listed
 from implicata.errors import UserError, did_you_mean
-from implicata.report.wording import counted, listed
 from implicata.tables.table import key
 from implicata.trials.frames import PLAIN, TEXT, Frame, each, varies
 from implicata.trials.outcomes import FIXATIONS, truths

@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from implicata.english.phrases import counted
 from implicata.frames.items import read_items
 from implicata.graph.reader import Graph
 from implicata.report.sections import Section, marked, show_table
 from implicata.report.tables import write_tsv
-from implicata.report.wording import counted
 from implicata.scorers.counts.associates import strongest
 from implicata.scorers.counts.sdm import SDM
 from implicata.scorers.interface import Cue, cues_of

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
+from implicata.english.phrases import counted
 from implicata.frames.items import SCHEMA, TYPICAL
 from implicata.report.sections import marked
-from implicata.report.wording import counted
 from implicata.stats import units
 from implicata.stats.contests import SCORE, Contest, Contestant, Kind
 from implicata.stats.evaluation import Evaluation, ScoredDataset

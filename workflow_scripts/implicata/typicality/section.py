@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from implicata.english.phrases import counted
 from implicata.report.contests import gaps_note
 from implicata.report.parts import Part
 from implicata.report.responses import show_responses
 from implicata.report.sections import Section
 from implicata.report.tables import Cell, ReportTable, estimate_cell, p_cell
-from implicata.report.wording import counted
 from implicata.stats.contests import Contest
 from implicata.stats.measures import MEASURES, Accuracy, Spearman
 from implicata.stats.resampling import MIN_FRAMES
