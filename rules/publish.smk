@@ -140,7 +140,7 @@ rule publish_shard:
         LOGS / "publish_shard/{file}.log",
     wildcard_constraints:
         # To name each shard here would make planning quadratic.
-        file=r"(?:text|parses)/[^/]+\.[0-9a-f]{6}\.parquet|" + one_of(GRAPH_LINKS),
+        file=rf"(?:text|parses)/[^/]*\.[0-9a-f]{{6}}\.parquet|{one_of(GRAPH_LINKS)}",
     localrule: True
     conda:
         "../envs/implicata.yaml"
