@@ -60,6 +60,7 @@ use rule step as fit_corpus_model with:
         LOGS / "fit_corpus_model/{dataset}/{model}.log",
     resources:
         mem_mb=GRAPH_MB,
+        runtime=retried(15),
     params:
         call=call(CORPUS_FIT, lambda w: {"fitter": TWO_WAY[w.model]}),
 

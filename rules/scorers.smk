@@ -53,6 +53,7 @@ use rule step as score_counts with:
         LOGS / "score_counts/{dataset}/{model}.log",
     resources:
         mem_mb=GRAPH_MB,
+        runtime=retried(15),
     params:
         call=call(COUNT_SCORES, lambda w: named[w.model].settings),
 

@@ -33,6 +33,7 @@ use rule step as associates_section with:
         LOGS / "associates_section.log",
     resources:
         mem_mb=GRAPH_MB,
+        runtime=retried(15),
     params:
         call=call(ASSOCIATES),
 
