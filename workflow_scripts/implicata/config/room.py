@@ -9,6 +9,7 @@ from typing import Any
 
 from implicata import machine
 from implicata.config.language_models import LanguageModel
+from implicata.english.phrases import counted
 from implicata.errors import UserError
 from implicata.workflow import capacity
 
@@ -70,7 +71,7 @@ class Room:
         halved, billions = replace(model, precision="bf16"), self._most_mb / 4000
         has = f"{self.memory_mb / 1e3:.0f} GB of memory"
         if self.cards:
-            has = f"{sum(self.cards) / 1e3:.0f} GB on {_count(len(self.cards), 'GPU')}"
+            has = f"{sum(self.cards) / 1e3:.0f} GB on {counted(len(self.cards), 'GPUs')}"
         in_bf16 = f"language_models: {{precision: {{{model.name}: bf16}}}}"
         ways = [f"the setting `{in_bf16}`"] * self.holds(halved)
         if self.cards and (processor := replace(self, cards=())).holds(model):
@@ -78,7 +79,7 @@ class Room:
         size = max(self.cards, default=80_000)
         for one in {own.precision: own for own in (model, halved) if not self.holds(own)}.values():
             needed = one.weights_mb / _FULL
-            cards = _count(math.ceil(needed / size), "GPU")
+            cards = counted(math.ceil(needed / size), "GPUs")
             memory = "" if self.cards else f" or {math.ceil(needed / 1e3)} GB of memory"
             ways.append(f"in {one.precision}, {cards} of {size / 1e3:.0f} GB{memory}")
         ways.append(f"a model of {billions:.3g} billion parameters, or {2 * billions:.3g} in bf16")
@@ -134,7 +135,3 @@ def device_for(model: LanguageModel, setting: str) -> str:
     cards = range(torch.cuda.device_count() if device == "cuda" else 0)
     Room("this machine", capacity.total_mb(), list(map(machine.card_mb, cards))).require(model)
     return device
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
